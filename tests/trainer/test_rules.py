@@ -33,7 +33,7 @@ def test_a_crop_with_no_sound_photo_outdoors_is_answered_only_on_a_plain_ground(
     assert supported([sample("healthy", "lab"), sample("blight", "web")]).needs_plain_ground
     rules = supported([sample("healthy"), sample("blight"), sample("mites", "lab")])
     assert rules.plain_ground_only == ["mites"]
-    assert "mites" in rules.limits[0]
+    assert "picked leaves" in rules.limits[0]
 
 
 def test_the_scale_of_overconfident_logits_is_recovered():

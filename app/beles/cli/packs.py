@@ -30,8 +30,11 @@ def list_packs() -> None:
     for crop, pack in sorted(shelf.crops.items()):
         origin = "bundled" if pack.folder == BUNDLED_PACK else "added"
         click.echo(f"{crop} ({origin}: {pack.card.name} {pack.card.version})")
-        click.echo(f"  {', '.join(pack.card.crops[crop].conditions)}")
-        for limit in pack.card.crops[crop].limits:
+        rules = pack.card.crops[crop]
+        click.echo(f"  {', '.join(rules.conditions)}")
+        if rules.plain_ground_only:
+            click.echo(f"  Only for a picked leaf on a plain ground: {', '.join(rules.plain_ground_only)}")
+        for limit in rules.limits:
             click.echo(f"  Limit: {limit}")
     for crop, detector in sorted(shelf.detectors.items()):
         click.echo(f"{crop} (added detector: {detector.card.name} {detector.card.version})")

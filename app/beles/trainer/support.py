@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from beles.datasets.sample import Sample
+from beles.language import N_
 from beles.vision.card import CropCard
 from beles.vision.diagnosis import HEALTHY, OTHER_PROBLEM
 
@@ -18,19 +19,18 @@ def supported(samples: Sequence[Sample]) -> CropCard:
     outdoors = {sample.condition for sample in samples if sample.setting != "lab"}
     indoors = [condition for condition in conditions if condition not in outdoors]
     limits = []
-    if indoors:
-        names = ", ".join(indoors).replace("_", " ")
-        limits.append(f"Learnt from picked leaves on a plain ground alone: {names}.")
     if HEALTHY in indoors:
         # A network that has seen no sound plant outdoors may take being outdoors for a symptom.
         indoors = conditions
-        limits.append("Every photo taken on the plant is answered with unsure.")
+        limits.append(N_("It has seen no healthy plant outdoors, so it gives no answer on the plant."))
     elif indoors:
-        limits.append("On the plant, these are answered with unsure.")
+        limits.append(
+            N_("Some diseases were learnt from picked leaves alone, and are not named on the plant.")
+        )
     sources = {sample.source for sample in samples}
     thin = len(sources) == 1 and len({sample.group for sample in samples}) < _FEW_GROUPS
     if thin:
-        limits.append("Learnt from a few plants of one source. Only a near-certain answer is given.")
+        limits.append(N_("Learnt from a few plants of one source. Only a near-certain answer is given."))
     floor = _THIN_DATA_FLOOR if thin else 0
     return CropCard(
         conditions,

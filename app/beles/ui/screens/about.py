@@ -48,7 +48,7 @@ class AboutScreen(Screen):
             only = _("Only from a picked leaf on white paper: {conditions}")
             lines.append(text(only.format(conditions=names(rules.plain_ground_only)), size=15, bold=True))
         title = beside(crop_drawing(crop, 40), text(self.shell.crop_name(crop), size=17, bold=True))
-        return card(title, *lines, *map(caption, rules.limits))
+        return card(title, *lines, *(caption(_(limit)) for limit in rules.limits if limit))
 
     def _credits(self, model: Card) -> ft.Control:
         title = heading(_("Model: {name} {version}").format(name=model.name, version=model.version))
