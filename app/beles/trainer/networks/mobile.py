@@ -3,23 +3,21 @@
 from typing import Any, Self
 
 import timm
-import torch
 from timm.models.vision_transformer import Block
 from torch import Tensor, nn
 
+from beles.trainer.networks.scaling import ScalesLevels
 
-class MobileTrunk(nn.Module):
+
+class MobileTrunk(ScalesLevels):
     """Maps NCHW levels of 0 to 255 to a feature map.
 
     Pretrained early stages stay frozen: they see edges and colours, and are a third of the cost of a step.
     """
 
-    mean: Tensor
-    deviation: Tensor
-
     def __init__(self, name: str, pretrained: bool, *, frozen_stages: int, attention_blocks: int = 0) -> None:
-        super().__init__()
         source: Any = timm.create_model(name, pretrained=pretrained)
+        super().__init__(source.pretrained_cfg)
         stages = list(source.blocks)
         self.width: int = source.num_features
         self.early = nn.Sequential(source.conv_stem, source.bn1, *stages[:frozen_stages])
@@ -33,8 +31,6 @@ class MobileTrunk(nn.Module):
                 for _ in range(attention_blocks)
             )
         )
-        self.register_buffer("mean", 255 * torch.tensor(source.pretrained_cfg["mean"]).view(1, 3, 1, 1))
-        self.register_buffer("deviation", 255 * torch.tensor(source.pretrained_cfg["std"]).view(1, 3, 1, 1))
         self.frozen = pretrained
         self.early.requires_grad_(not self.frozen)
 
@@ -44,7 +40,7 @@ class MobileTrunk(nn.Module):
         return self
 
     def forward(self, image: Tensor) -> Tensor:
-        cells = self.late(self.early((image - self.mean) / self.deviation))
+        cells = self.late(self.early(self.scaled(image)))
         if len(self.attention):
             grid = cells.permute(0, 2, 3, 1)
             cells = self.attention(grid.flatten(1, 2)).reshape(grid.shape).permute(0, 3, 1, 2)
