@@ -21,6 +21,8 @@ from beles.language.catalogues import (
     untranslated,
 )
 from beles.paths import ASSETS
+from beles.vision.card import Card
+from beles.vision.shelf import BUNDLED_PACK
 
 each_language = pytest.mark.parametrize("language", TRANSLATED)
 
@@ -31,6 +33,13 @@ def placeholders(message):
 
 def messages(language):
     return [message for message in read(language) if message.id]
+
+
+@each_language
+def test_the_limits_of_the_bundled_crops_are_translated(language):
+    limits = [limit for rules in Card.read(BUNDLED_PACK).crops.values() for limit in rules.limits]
+    assert limits
+    assert [limit for limit in limits if catalogue(language).gettext(limit) == limit] == []
 
 
 def test_each_catalogue_holds_exactly_the_messages_in_the_source():

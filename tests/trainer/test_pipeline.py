@@ -67,6 +67,65 @@ def test_the_app_and_torch_agree_and_the_check_notices_when_they_do_not(album, r
         check_against_torch(network, Runtime(pack / card.file, card.sha256), [levels])
 
 
+def test_one_wrong_cell_fails_the_check_unless_it_is_among_the_features(run, pack):
+    import torch
+
+    from beles.trainer.checkpoint import Checkpoint
+    from beles.trainer.exporting import check_against_torch
+    from beles.vision.runtime import Runtime
+
+    network, card = Checkpoint.load(run).network(), Pack(pack).card.networks[0]
+    runtime, probes = Runtime(pack / card.file, card.sha256), [to_input(drawn_leaf(0), 64)]
+
+    def with_one_wrong(name):
+        def forward(image):
+            outputs = network(image)
+            outputs[name][0, 0, 0, 0] += 0.04 * torch.clamp(outputs[name].abs().max(), min=1)
+            return outputs
+
+        return forward
+
+    check_against_torch(with_one_wrong("features"), runtime, probes)
+    with pytest.raises(BelesError, match="maps differ from torch"):
+        check_against_torch(with_one_wrong("maps"), runtime, probes)
+
+
+def test_a_run_ends_with_the_batch_statistics_of_unaltered_photos(album, tmp_path):
+    import torch
+
+    from beles.trainer.checkpoint import Checkpoint
+
+    def error_in_first_norm(folder):
+        trunk = Checkpoint.load(folder).network().trunk
+        stem, norm = trunk.early[:2]
+        with torch.no_grad():
+            mean = stem(trunk.scaled(plain.permute(0, 3, 1, 2))).mean((0, 2, 3))
+        return (mean - norm.running_mean).norm()
+
+    photos = [sample.path for sample in read_manifest(album) if sample.split == "train"]
+    plain = torch.from_numpy(np.stack([to_input(read_photo(path), 64) for path in photos]))
+    errors = []
+    for choice in ("--plain-norms", "--no-plain-norms"):
+        options = ["--run", tmp_path / choice, "--epochs", 1, *SMALL, "--pasted-share", 1, choice]
+        assert beles("train", album, *options).exit_code == 0
+        errors.append(error_in_first_norm(tmp_path / choice))
+    assert errors[0] < errors[1] / 2
+
+
+def test_a_run_of_a_network_that_has_since_changed_is_refused(album, run, tmp_path):
+    from beles.trainer.checkpoint import Checkpoint
+
+    stored = Checkpoint.load(run)
+    replace(stored, recipe=replace(stored.recipe, network="verifier")).save(tmp_path / "old")
+    exported = beles("export", album, "--run", tmp_path / "old", "--out", tmp_path / "pack")
+    options = ["--network", "verifier", "--start-from", tmp_path / "old", "--side", 64, "--distillation", 0]
+    continued = beles("train", album, "--run", tmp_path / "new", *options)
+    for result in (exported, continued):
+        assert result.exit_code == 1
+        assert "another version of Beles" in result.stderr
+    assert not (tmp_path / "pack").exists()
+
+
 def test_a_custom_operator_is_refused(pack):
     from ai_edge_litert.tools import flatbuffer_utils
 

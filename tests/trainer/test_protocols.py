@@ -81,7 +81,7 @@ def test_early_stopping_ends_a_run_and_keeps_its_best_epoch(album, tmp_path):
 
     from beles.trainer.checkpoint import Checkpoint
     from beles.trainer.fitting import fit
-    from beles.trainer.protocols.watching import Watch
+    from beles.trainer.protocols.watching import SymptomWatch
     from beles.trainer.recipe import recipe_for
 
     # With the val labels swapped, learning makes val worse.
@@ -95,7 +95,7 @@ def test_early_stopping_ends_a_run_and_keeps_its_best_epoch(album, tmp_path):
     fit(samples, recipe, tmp_path)
     run = Checkpoint.finished(tmp_path)
     assert len(run.curve) < 30
-    watch = Watch(samples, run.labels, recipe)
+    watch = SymptomWatch(samples, run.labels, recipe)
     watch.note(torch.zeros(1, 2), torch.tensor([0]))
     watch.end_epoch(run.network(), 1, torch.device("cpu"))
     assert run.curve[-4]["val_accuracy"] == max(point["val_accuracy"] for point in run.curve)
@@ -108,10 +108,12 @@ def test_a_run_starts_from_another_s_trunk_unless_that_saw_its_held_out_photos(a
 
     train(album, tmp_path / "many", "--epochs", 1)
     tuning = ["--start-from", tmp_path / "many", "--epochs", 0.1, "--seed", 1, "--only", "bean"]
-    assert train(album, tmp_path / "one", *tuning, "--learning-rate", 1e-9).exit_code == 0
-    many, one = (Checkpoint.load(tmp_path / name).states["network"] for name in ("many", "one"))
+    for name, other_labels in (("same", []), ("one", ["--withhold", "crop=none"])):
+        assert train(album, tmp_path / name, *tuning, "--learning-rate", 1e-9, *other_labels).exit_code == 0
+    many, same, one = (Checkpoint.load(tmp_path / name).states["network"] for name in ("many", "same", "one"))
     assert one["trunk.stem.0.weight"].allclose(many["trunk.stem.0.weight"], atol=1e-6)
     assert not one["symptoms.weight"].allclose(many["symptoms.weight"], atol=1e-3)
+    assert same["symptoms.weight"].allclose(many["symptoms.weight"], atol=1e-6)
     assert "this run holds out" in train(album, tmp_path / "leak", *tuning, "--folds", 2).stderr
     assert "not lite-cnn" in train(album, tmp_path / "other", *tuning, "--network", "lite-cnn").stderr
 

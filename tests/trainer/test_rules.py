@@ -64,6 +64,33 @@ def test_a_crop_that_is_often_wrong_gets_a_stricter_threshold():
     assert crops["maize"].disease_threshold > 0.8
 
 
+@pytest.mark.parametrize(("field_photos", "raised"), [(100, False), (10, True)])
+def test_two_sure_mistakes_on_the_web_do_not_silence_a_crop_that_is_right_in_the_field(field_photos, raised):
+    from beles.trainer.calibration import Seen, calibrate
+
+    rules = CropCard(["healthy", "rust", "spot"], 0.7, 0.7, 0.9)
+    network = NetworkCard("scanner.tflite", "", 224, "scanner")
+    card = Card("t", "1", ["bean"], rules.conditions, {"bean": rules}, [network])
+    says_rust = [Reading(np.zeros(1), np.array([-9, 4, 0]), None, None)]
+    photos = [sample("rust")] * field_photos + [sample("rust", "web")] * 18 + [sample("spot", "web")] * 2
+    calibrated = calibrate(card, [Seen(photo, says_rust, False) for photo in photos])
+    assert (calibrated.crops["bean"] != rules) == raised
+
+
+@pytest.mark.parametrize(("confused", "threshold"), [(5, 0.7), (30, 0.95)])
+def test_a_crop_whose_guesses_are_often_wrong_is_strict_though_its_answers_were_right(confused, threshold):
+    from beles.trainer.calibration import Seen, calibrate
+
+    def seen(truth, margin):
+        return Seen(sample(truth), [Reading(np.zeros(1), np.array([-9, margin, 0]), None, None)], False)
+
+    rules = CropCard(["healthy", "rust", "spot"], 0.7, 0.7, 0.9)
+    network = NetworkCard("scanner.tflite", "", 224, "scanner")
+    card = Card("t", "1", ["bean"], rules.conditions, {"bean": rules}, [network])
+    photos = [seen("rust", 6)] * 50 + [seen("spot", 0.1)] * confused
+    assert calibrate(card, photos).crops["bean"].disease_threshold == threshold
+
+
 def test_photos_of_one_group_count_as_one_in_an_interval():
     from beles.trainer.scoring import rate
 
@@ -91,6 +118,7 @@ def test_a_pasted_scene_depends_on_its_seed_alone(album):
     ("changes", "sides"),
     [
         ({"side": 224}, [160, 192, 224]),
+        ({"side": 224, "grow": False}, [224, 224, 224]),
         ({"side": 64}, [64, 64, 64]),
         ({"side": 224, "patience": 2}, [224, 224, 224]),
     ],

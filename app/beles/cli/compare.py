@@ -18,6 +18,8 @@ from beles.cli.trainer import (
 )
 
 _OURS = ("verifier", "scanner")
+# What our own recipes are tuned to would be an edge that the rivals lack.
+_UNTUNED = {"trunk_pace": 0.5, "plain_norms": False}
 
 
 @click.command(context_settings={"show_default": True})
@@ -72,7 +74,7 @@ def compare(
     names = list(_OURS if ours else ())
     for network in networks:
         names += [network, *(ABLATIONS.get(network, ()) if ablations else ())]
-    shared |= {"only": crop_named(crop), "pretrained": False if from_scratch else None}
+    shared |= {"only": crop_named(crop), "pretrained": False if from_scratch else None, **_UNTUNED}
     recipes = [recipe_for(name, **shared) for name in dict.fromkeys(names)]
     if any(recipe.detects for recipe in recipes):
         raise click.UsageError("This compares classifiers. `beles evaluate` scores a detector.")

@@ -51,14 +51,23 @@ def read_samples(folders: tuple[Path, ...], crop: str | None) -> list["Sample"]:
 @click.option("--run", type=NEW_FOLDER, help="Folder for the checkpoint.  [default: runs/NETWORK]")
 @click.option("--epochs", type=POSITIVE, help="Passes over the photos.")
 @click.option("--side", type=click.IntRange(64), help="Input size in pixels; a multiple of 32.")
+@click.option("--grow/--no-grow", default=None, help="Begin with smaller pictures.  [default: grow]")
 @click.option("--learning-rate", type=POSITIVE)
+@click.option("--trunk-pace", type=POSITIVE, help="The share of that rate for pretrained layers.")
 @click.option("--batch-size", type=click.IntRange(2))
 @click.option("--pasted-share", type=click.FloatRange(0, 1), help="How often leaves go on other grounds.")
+@click.option(
+    "--plain-norms/--no-plain-norms",
+    default=None,
+    help="End by measuring batch statistics on unaltered photos.",
+)
 @click.option("--distillation", type=click.FloatRange(0), help="Weight of imitating a teacher; 0 for none.")
 @click.option(
     "--pretrained/--from-scratch", default=None, help="Start from ImageNet weights.  [default: if it has any]"
 )
-@click.option("--start-from", type=FOLDER, help="Start with the trunk of this finished run.")
+@click.option(
+    "--start-from", type=FOLDER, help="Start with this finished run's trunk, and its heads if they fit."
+)
 @click.option("--seed", type=click.IntRange(0))
 @click.option("--only", metavar="CROP", help="Train on this crop alone, with the photos of no crop.")
 @click.option(

@@ -28,6 +28,8 @@ _RIGHT_AT_LEAST = {"web": 0.92, "field": 0.98, "lab": 0.97}
 _WEIGHTS = (0.5, 1.0)
 _SICK_CALLED_HEALTHY = 0.01
 _FOREIGN_DIAGNOSED = 0.01
+_CONFUSED_BELOW = 0.8  # of first guesses right outdoors
+_CONFUSED_FLOOR = 0.95
 _STEPS = (0.75, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999)
 
 
@@ -116,18 +118,41 @@ def _tighten(card: Card, crop: str, beliefs: Sequence[tuple[Seen, Belief]]) -> C
             sick
         )
 
+    def is_right_outdoors(rules: CropCard) -> bool:
+        return _few_are_wrong(answers(rules, (pair for pair in own if pair[0].sample.setting != "lab")))
+
     def is_right(rules: CropCard) -> bool:
-        given = answers(rules, own)
-        wrong = [sample for sample, diagnosis in given if diagnosis.condition != sample.condition]
-        return all(
-            sum(s.setting == setting for s in wrong)
-            <= (1 - least) * sum(s.setting == setting for s, _ in given)
-            for setting, least in _RIGHT_AT_LEAST.items()
-        )
+        picked = answers(rules, (pair for pair in own if pair[0].sample.setting == "lab"))
+        return _few_are_wrong(picked) and is_right_outdoors(rules)
 
     rules = _raise(card.crops[crop], ["crop_threshold"], rejects_others)
     rules = _raise(rules, ["healthy_threshold"], misses_no_sickness)
-    return _raise(rules, ["disease_threshold", "healthy_threshold"], is_right)
+    both = ["disease_threshold", "healthy_threshold"]
+    outdoors = [(photo.sample, belief) for photo, belief in own if photo.sample.setting != "lab"]
+    if _often_confused(card, crop, outdoors):
+        rules = _raise(rules, both, lambda further: further.disease_threshold >= _CONFUSED_FLOOR)
+    if not is_right_outdoors(rules):
+        # The first step that passes lies just above these photos' mistakes, and would let in others'.
+        passing = _raise(rules, both, is_right_outdoors)
+        rules = _raise(passing, both, lambda further: further.disease_threshold > passing.disease_threshold)
+    return _raise(rules, both, is_right)
+
+
+def _often_confused(card: Card, crop: str, outdoors: Sequence[tuple[Sample, Belief]]) -> bool:
+    """Such a crop gives so few answers on `val` that a threshold can pass there by luck."""
+    rules = card.crops[crop]
+    guesses = [
+        judge(card, crop, belief, on_plain_ground=True).candidates[0].condition == sample.condition
+        for sample, belief in outdoors
+        if sample.condition in rules.conditions and not rules.needs_plain_ground
+    ]
+    return sum(guesses) < _CONFUSED_BELOW * len(guesses)
+
+
+def _few_are_wrong(given: Sequence[tuple[Sample, Diagnosis]]) -> bool:
+    """The answers share one allowance, or two mistakes among a few web photos would silence a whole crop."""
+    allowance = sum(1 - _RIGHT_AT_LEAST[sample.setting] for sample, _ in given)
+    return sum(diagnosis.condition != sample.condition for sample, diagnosis in given) <= allowance
 
 
 def _raise(rules: CropCard, thresholds: Sequence[str], good_enough: Callable[[CropCard], bool]) -> CropCard:

@@ -57,9 +57,7 @@ class Checkpoint:
         return checkpoint
 
     def saw_other_than(self, samples: Sequence[Sample]) -> bool:
-        """Whether these are not its training photos. A checkpoint that lists none has only its labels."""
-        labels = labels_for(samples, self.recipe)
-        return self.labels != labels or (bool(self.photos) and self.photos != photo_keys(samples))
+        return (self.labels, self.photos) != (labels_for(samples, self.recipe), photo_keys(samples))
 
     def save(self, run: Path) -> None:
         run.mkdir(parents=True, exist_ok=True)
@@ -71,5 +69,14 @@ class Checkpoint:
         seeds = self.recipe.ensemble or (self.recipe.seed,)
         members = [build_network(self.recipe.network, self.labels, pretrained=False) for _ in seeds]
         network = Ensemble(members) if self.recipe.ensemble else members[0]
-        network.load_state_dict(self.states["network"])
+        load_weights(network, self.states["network"])
         return network.eval()
+
+
+def load_weights(part: torch.nn.Module | torch.optim.Optimizer, states: dict[str, Any]) -> None:
+    try:
+        part.load_state_dict(states)
+    except RuntimeError as error:
+        raise BelesError(
+            "This run holds a network as another version of Beles built it. Train it again in a new folder."
+        ) from error

@@ -72,14 +72,15 @@ def check_against_torch(network: torch.nn.Module, runtime: Runtime, probes: Sequ
         with torch.inference_mode():
             expected = network(torch.from_numpy(levels)[None])
         for name, output in runtime.run(levels).items():
-            error = _difference(output, expected[name][0].numpy())
+            error = _difference(name, output, expected[name][0].numpy())
             if not error <= _TOLERANCE:
                 raise BelesError(
                     "The exported {name} differ from torch's by {error:.0%}.", name=name, error=error
                 )
 
 
-def _difference(output: Floats, truth: Floats) -> float:
-    """By the worst value or over all, whichever is less: among thousands of features, one may round badly."""
-    worst = np.abs(output - truth).max() / max(np.abs(truth).max(), 1)
-    return float(min(worst, np.linalg.norm(output - truth) / max(float(np.linalg.norm(truth)), 1)))
+def _difference(name: str, output: Floats, truth: Floats) -> float:
+    """By the worst value. Features may pass over all instead: among so many, one can round badly."""
+    worst = float(np.abs(output - truth).max() / max(np.abs(truth).max(), 1))
+    overall = float(np.linalg.norm(output - truth) / max(float(np.linalg.norm(truth)), 1))
+    return min(worst, overall) if name == "features" else worst

@@ -15,19 +15,21 @@ from tqdm import tqdm
 from beles.datasets.sample import Sample
 from beles.errors import BelesError
 from beles.trainer.batches import Batches
-from beles.trainer.checkpoint import Checkpoint, labels_for
+from beles.trainer.checkpoint import Checkpoint, labels_for, load_weights
 from beles.trainer.detection.batches import BoxBatches
 from beles.trainer.detection.marks import marked_photos
 from beles.trainer.detection.objective import BoxObjective
 from beles.trainer.detection.watching import BoxWatch
 from beles.trainer.networks import build_network
+from beles.trainer.norms import fit_momentum_to_run, measure_on_plain_photos
 from beles.trainer.objective import Objective
 from beles.trainer.precision import keep_depthwise_in_float32, mixed_precision
-from beles.trainer.protocols.watching import Watch
+from beles.trainer.protocols.watching import SymptomWatch
 from beles.trainer.recipe import Recipe
 from beles.trainer.selection import photo_keys, select, training_part
-from beles.trainer.starting import inherit_trunk
+from beles.trainer.starting import inherit
 from beles.trainer.teacher import teacher_features
+from beles.trainer.watching import Watch
 
 _STEPS_BETWEEN_CHECKPOINTS = 100
 _WARM_UP = 0.04
@@ -58,16 +60,16 @@ def fit(samples: Sequence[Sample], recipe: Recipe, run: Path, workers: int = 0) 
     network = build_network(recipe.network, labels, recipe.pretrained).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     photos, inherited = photo_keys(taught), earlier.inherited if earlier else ()
     if recipe.start_from and not earlier:
-        inherited = inherit_trunk(network, recipe, samples)
+        inherited = inherit(network, labels, recipe, samples)
     keep_depthwise_in_float32(network)
-    _fit_norms_to_run(network, len(batches))
-    watch: Watch | BoxWatch
+    fit_momentum_to_run(network, len(batches))
+    watch: Watch
     objective: Objective | BoxObjective
     if recipe.detects:
         watch = BoxWatch(samples, labels, recipe)
         objective = BoxObjective(network, recipe.distillation).to(device)
     else:
-        watch = Watch(samples, labels, recipe)
+        watch = SymptomWatch(samples, labels, recipe)
         with accelerator.main_process_first():
             cache = run.parent / "teacher.npz"
             teacher = teacher_features(taught, cache, device) if recipe.distillation else None
@@ -76,7 +78,7 @@ def fit(samples: Sequence[Sample], recipe: Recipe, run: Path, workers: int = 0) 
     parts = {"network": network, "imitation": objective.imitation, "optimizer": optimizer}
     if earlier:
         for name, part in parts.items():
-            part.load_state_dict(earlier.states[name])
+            load_weights(part, earlier.states[name])
         watch.curve, watch.best = earlier.curve, earlier.states.get("best", {})
     objective, optimizer = accelerator.prepare(objective.train(), optimizer)
 
@@ -105,6 +107,8 @@ def fit(samples: Sequence[Sample], recipe: Recipe, run: Path, workers: int = 0) 
             if leads:
                 watch.note(logits, batch["symptom"])
             if ends or int(batches.epochs_after(done)) > int(batches.epochs_after(step)):
+                if leads and recipe.plain_norms and (ends or recipe.patience):
+                    measure_on_plain_photos(network, taught, recipe, device)
                 if leads:
                     watch.end_epoch(network, batches.epochs_after(done), device)
                 if recipe.patience and done > _WARM_UP * steps.stop:
@@ -129,15 +133,8 @@ def _learn(
     return loss.item(), logits
 
 
-def _fit_norms_to_run(network: nn.Module, steps: int) -> None:
-    """Running statistics remember a twentieth of a run at most, or a short one would export stale ones."""
-    for layer in network.modules():
-        if isinstance(layer, nn.BatchNorm2d):
-            layer.momentum = min(1, max(0.1, 20 / steps))
-
-
 def _optimizer(objective: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
-    """Pretrained layers move at half the pace of new ones; biases and norms do not decay."""
+    """Pretrained layers move more slowly than new ones; biases and norms do not decay."""
     groups: dict[tuple[bool, bool], list[Tensor]] = {}
     for name, weights in objective.named_parameters():
         if weights.requires_grad:
@@ -148,7 +145,7 @@ def _optimizer(objective: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
         [
             {
                 "params": weights,
-                "peak": recipe.learning_rate / (1 + pretrained),
+                "peak": recipe.learning_rate * (recipe.trunk_pace if pretrained else 1),
                 "weight_decay": 0.05 * decays,
             }
             for (pretrained, decays), weights in groups.items()

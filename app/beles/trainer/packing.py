@@ -42,7 +42,7 @@ def make_pack(samples: Sequence[Sample], runs: Sequence[Path], name: str, out: P
     with staged(out) as folder:
         card = Card(
             name,
-            version_today(),
+            version_now(),
             list(labels.subjects),
             list(labels.symptoms),
             {crop: supported([sample for sample in taught if sample.crop == crop]) for crop in crops},
@@ -69,8 +69,9 @@ def staged(out: Path) -> Iterator[Path]:
             shutil.copyfile(file, out / file.name)
 
 
-def version_today() -> str:
-    return f"{datetime.now(UTC):%Y.%m.%d}"
+def version_now() -> str:
+    """To the minute, so that the history can tell apart two packs of one day."""
+    return f"{datetime.now(UTC):%Y.%m.%d.%H%M}"
 
 
 def training_record(taught: Sequence[Sample], checkpoints: Sequence[Checkpoint]) -> dict[str, Any]:

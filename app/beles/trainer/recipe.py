@@ -18,9 +18,12 @@ class Recipe:
     side: int
     epochs: float
     learning_rate: float = 1.5e-3
+    trunk_pace: float = 0.5  # the share of the learning rate at which pretrained layers move
     batch_size: int = 32
     pasted_share: float = 0.35
     distillation: float = 1.0
+    plain_norms: bool = False  # measure the batch statistics anew on unaltered photos at the end
+    grow: bool = True  # begin with smaller pictures
     pretrained: bool = True
     seed: int = 0
     withhold: tuple[str, ...] = ()  # each like "crop=tomato,condition=healthy,setting=web"
@@ -28,7 +31,7 @@ class Recipe:
     folds: int = 0  # how many folds `train` and `val` are divided into anew
     fold: int = 0  # the one that serves as `val`, counted from 1
     patience: int = 0  # stop after this many epochs with no gain on `val`, and keep the best
-    start_from: str = ""  # a run whose trunk this one starts with
+    start_from: str = ""  # a run whose weights this one starts with
     ensemble: tuple[int, ...] = ()  # the seeds of the runs that were joined to make this one
 
     def __post_init__(self) -> None:
@@ -49,12 +52,13 @@ class Recipe:
 
     def side_at(self, progress: float) -> int:
         """Small pictures teach most of the task at a fraction of the cost, so only the end is full size."""
-        if self.patience:  # any epoch may be the last
+        if self.patience or not self.grow:  # with patience, any epoch may be the last
             return self.side
         share = 0.7 if progress < 0.55 else 0.8 if progress < 0.85 else 1
         return max(min(self.side, _SMALLEST_SIDE), round(self.side * share / 32) * 32)
 
 
+_OURS = Recipe("", side=288, epochs=14, plain_norms=True)
 # The papers' networks keep their papers' settings, and have no teacher.
 _CACTUS_PAPER = Recipe("", side=256, epochs=50, learning_rate=2e-4, distillation=0)
 _DUALNET = Recipe("", 128, 500, 1e-3, batch_size=64, distillation=0, pretrained=False, patience=10)
@@ -68,9 +72,10 @@ ABLATIONS = {
 }
 
 DEFAULTS = {
-    "scanner": Recipe("scanner", side=224, epochs=10),
-    "verifier": Recipe("verifier", side=288, epochs=14),
-    "verifier-plain": Recipe("verifier-plain", side=288, epochs=14),
+    # Its ImageNet weights are a third the size of the verifier's, so equal steps would undo them.
+    "scanner": replace(_OURS, side=256, epochs=18, batch_size=64, trunk_pace=0.15),
+    "verifier": _OURS,
+    "verifier-plain": _OURS,
     "lite-cnn": replace(_CACTUS_PAPER, pretrained=False),
     "efficientnet-lite1": _CACTUS_PAPER,
     "mobilevit-xs": _CACTUS_PAPER,

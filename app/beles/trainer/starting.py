@@ -1,4 +1,4 @@
-"""What a run starts from: ImageNet weights, another run's trunk, or nothing."""
+"""What a run starts from: ImageNet weights, another run's, or nothing."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from beles.datasets.sample import Sample
 from beles.errors import BelesError
-from beles.trainer.checkpoint import Checkpoint
+from beles.trainer.checkpoint import Checkpoint, load_weights
 from beles.trainer.labels import Labels
 from beles.trainer.networks import NoWeights, build_network
 from beles.trainer.networks.classifier import Classifier
@@ -32,8 +32,10 @@ def settle_weights(recipe: Recipe, run: Path) -> Recipe:
     return recipe
 
 
-def inherit_trunk(network: Classifier, recipe: Recipe, samples: Sequence[Sample]) -> tuple[str, ...]:
-    """Load the trunk of the run to start from, and return the keys of the photos that it has seen."""
+def inherit(
+    network: Classifier, labels: Labels, recipe: Recipe, samples: Sequence[Sample]
+) -> tuple[str, ...]:
+    """Load the run to start from, whole if its labels are these. Returns the keys of its photos."""
     source = _source(recipe)
     seen = {*source.photos, *source.inherited}
     if leaked := seen.intersection(photo_keys([sample for sample in samples if sample.split != "train"])):
@@ -43,8 +45,12 @@ def inherit_trunk(network: Classifier, recipe: Recipe, samples: Sequence[Sample]
             run=recipe.start_from,
             count=len(leaked),
         )
-    states = source.states["network"].items()
-    network.trunk.load_state_dict({k.removeprefix("trunk."): v for k, v in states if k.startswith("trunk.")})
+    states = source.states["network"]
+    if source.labels == labels:
+        load_weights(network, states)
+    else:
+        trunk = {k.removeprefix("trunk."): v for k, v in states.items() if k.startswith("trunk.")}
+        load_weights(network.trunk, trunk)
     return tuple(sorted(seen))
 
 

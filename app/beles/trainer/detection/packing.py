@@ -11,7 +11,7 @@ from beles.trainer.credits import credits_for
 from beles.trainer.detection.evaluation import search_photos
 from beles.trainer.detection.marks import marked_conditions, marked_photos
 from beles.trainer.detection.scoring import Matches
-from beles.trainer.packing import export_run, staged, training_record, version_today
+from beles.trainer.packing import export_run, staged, training_record, version_now
 from beles.trainer.selection import select, training_part
 from beles.vision.boxes.card import DetectorCard, read_either_card
 from beles.vision.boxes.pack import DetectorPack
@@ -36,7 +36,7 @@ def make_detector_pack(samples: Sequence[Sample], run: Path, name: str, out: Pat
         network = export_run(checkpoint, folder / _FILE, val)
         card = DetectorCard(
             name,
-            version_today(),
+            version_now(),
             list(checkpoint.labels.symptoms[1:]),
             marked_conditions(taught),
             network.file,

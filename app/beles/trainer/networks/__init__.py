@@ -14,7 +14,7 @@ from beles.trainer.networks.mobile import MobileTrunk
 from beles.trainer.networks.mobilevit_xs import mobilevit_xs
 from beles.trainer.networks.strawberry_dualnet import strawberry_dualnet
 
-_V4_SMALL = "mobilenetv4_conv_small.e2400_r224_in1k"
+_V3_SMALL = "mobilenetv3_small_100.lamb_in1k"
 _V3_LARGE = "mobilenetv3_large_100.ra_in1k"
 
 
@@ -28,7 +28,7 @@ def _ours(source: str, labels: Labels, pretrained: bool, **shape: int) -> Classi
 
 
 NETWORKS: dict[str, Callable[[Labels, bool], Classifier | Detector]] = {
-    "scanner": partial(_ours, _V4_SMALL, frozen_stages=1),
+    "scanner": partial(_ours, _V3_SMALL, frozen_stages=1),
     "verifier-plain": partial(_ours, _V3_LARGE, frozen_stages=2),
     "verifier": partial(_ours, _V3_LARGE, frozen_stages=2, attention_blocks=2),
     "lite-cnn": lite_cnn,

@@ -1,28 +1,21 @@
-"""The learning curve of a run, and early stopping on it."""
+"""A classifier's learning curve."""
 
 from collections.abc import Sequence
-from copy import deepcopy
-from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from beles.datasets.sample import NO_CROP, Sample
 from beles.errors import BelesError
-from beles.photo.reading import read_photo
 from beles.trainer.labels import IGNORED, Labels
 from beles.trainer.precision import mixed_precision
 from beles.trainer.recipe import Recipe
-from beles.trainer.selection import spread
-from beles.vision.preprocessing import to_input
-
-_ENOUGH_FOR_A_CURVE = 300
+from beles.trainer.watching import Point, Watch
 
 
-class Watch:
-    """Scores the network on unaltered `val` photos after each epoch. With patience, it keeps the best."""
+class SymptomWatch(Watch):
+    """Takes the loss and accuracy of the symptoms after each epoch."""
 
     def __init__(self, samples: Sequence[Sample], labels: Labels, recipe: Recipe) -> None:
         val = [
@@ -33,46 +26,27 @@ class Watch:
         ]
         if recipe.patience and not val:
             raise BelesError("Early stopping needs val photos. Add some, or train with --patience 0.")
-        val = val if recipe.patience else spread(val, _ENOUGH_FOR_A_CURVE)
-        levels = [to_input(read_photo(sample.path), recipe.side).astype(np.uint8) for sample in val]
-        self._images = torch.from_numpy(np.array(levels))
-        self._targets = torch.tensor([labels.targets(sample)[1] for sample in val])
-        self._recipe = recipe
+        super().__init__(val, recipe)
+        self._targets = torch.tensor([labels.targets(sample)[1] for sample in self._val])
         self._trained: list[tuple[Tensor, Tensor]] = []
-        self.curve: list[dict[str, float]] = []
-        self.best: dict[str, Any] = {}
 
-    def note(self, logits: Tensor, targets: Tensor) -> None:
-        """One training batch."""
-        self._trained.append((logits.cpu(), targets))
+    def note(self, outcome: Tensor, symptoms: Tensor) -> None:
+        self._trained.append((outcome.cpu(), symptoms))
 
-    def end_epoch(self, network: nn.Module, epoch: float, device: torch.device) -> None:
-        logits, targets = (torch.cat(column) for column in zip(*self._trained, strict=True))
-        point = {"epoch": round(epoch, 2), **_scores("train", logits, targets)}
+    def _measure(self, network: nn.Module, epoch: float, device: torch.device) -> Point:
+        point = _scores("train", *(torch.cat(column) for column in zip(*self._trained, strict=True)))
         self._trained = []
-        if len(self._targets):
-            network.eval()
-            with torch.no_grad(), mixed_precision(device):
-                batches = self._images.split(self._recipe.batch_size)
-                logits = torch.cat([network(batch.to(device).float())["symptoms"] for batch in batches])
-            network.train()
-            point |= _scores("val", logits.cpu(), self._targets)
-        self.curve.append(point)
-        if self._recipe.patience and not epochs_since_best(self.curve):
-            self.best = deepcopy(network.state_dict())
+        if self._val:
+            with mixed_precision(device):
+                (logits,) = self._read_val(network, device, "symptoms")
+            point |= _scores("val", logits, self._targets)
+        return point
 
-    @property
-    def out_of_patience(self) -> bool:
-        return bool(self.best) and epochs_since_best(self.curve) >= self._recipe.patience
+    def _merit(self, point: Point) -> tuple[float, float]:
+        return point["val_accuracy"], -point["val_loss"]
 
 
-def epochs_since_best(curve: Sequence[dict[str, float]]) -> int:
-    """The best has the highest accuracy on `val`, and among equals the lowest loss."""
-    merits = [(point["val_accuracy"], -point["val_loss"]) for point in curve]
-    return len(merits) - 1 - merits.index(max(merits))
-
-
-def _scores(split: str, logits: Tensor, targets: Tensor) -> dict[str, float]:
+def _scores(split: str, logits: Tensor, targets: Tensor) -> Point:
     logits, targets = logits[targets != IGNORED], targets[targets != IGNORED]
     if not len(targets):
         return {}
