@@ -24,7 +24,7 @@ SMALL = ["--side", 64, "--batch-size", 16, "--distillation", 0, "--pasted-share"
 @pytest.fixture(scope="module")
 def run(album, tmp_path_factory):
     folder = tmp_path_factory.mktemp("runs") / "scanner"
-    assert beles("train", album, "--run", folder, "--epochs", 15, *SMALL).exit_code == 0
+    assert beles("train", album, "--run", folder, "--epochs", 30, *SMALL).exit_code == 0
     return folder
 
 
