@@ -101,6 +101,8 @@ def _tighten(card: Card, crop: str, beliefs: Sequence[tuple[Seen, Belief]]) -> C
     own = [(photo, belief) for photo, belief in beliefs if photo.sample.crop == crop]
     foreign = [(photo, belief) for photo, belief in beliefs if photo.sample.crop != crop]
     sick = [(photo, belief) for photo, belief in own if photo.sample.condition != HEALTHY]
+    picked = [(photo, belief) for photo, belief in own if photo.sample.setting == "lab"]
+    outdoors = [(photo, belief) for photo, belief in own if photo.sample.setting != "lab"]
 
     def answers(rules: CropCard, photos: Iterable[tuple[Seen, Belief]]) -> list[tuple[Sample, Diagnosis]]:
         trial = replace(card, crops={**card.crops, crop: rules})
@@ -119,16 +121,14 @@ def _tighten(card: Card, crop: str, beliefs: Sequence[tuple[Seen, Belief]]) -> C
         )
 
     def is_right_outdoors(rules: CropCard) -> bool:
-        return _few_are_wrong(answers(rules, (pair for pair in own if pair[0].sample.setting != "lab")))
+        return _few_are_wrong(answers(rules, outdoors))
 
     def is_right(rules: CropCard) -> bool:
-        picked = answers(rules, (pair for pair in own if pair[0].sample.setting == "lab"))
-        return _few_are_wrong(picked) and is_right_outdoors(rules)
+        return _few_are_wrong(answers(rules, picked)) and is_right_outdoors(rules)
 
     rules = _raise(card.crops[crop], ["crop_threshold"], rejects_others)
     rules = _raise(rules, ["healthy_threshold"], misses_no_sickness)
     both = ["disease_threshold", "healthy_threshold"]
-    outdoors = [(photo.sample, belief) for photo, belief in own if photo.sample.setting != "lab"]
     if _often_confused(card, crop, outdoors):
         rules = _raise(rules, both, lambda further: further.disease_threshold >= _CONFUSED_FLOOR)
     if not is_right_outdoors(rules):
@@ -138,13 +138,13 @@ def _tighten(card: Card, crop: str, beliefs: Sequence[tuple[Seen, Belief]]) -> C
     return _raise(rules, both, is_right)
 
 
-def _often_confused(card: Card, crop: str, outdoors: Sequence[tuple[Sample, Belief]]) -> bool:
+def _often_confused(card: Card, crop: str, outdoors: Sequence[tuple[Seen, Belief]]) -> bool:
     """Such a crop gives so few answers on `val` that a threshold can pass there by luck."""
     rules = card.crops[crop]
     guesses = [
-        judge(card, crop, belief, on_plain_ground=True).candidates[0].condition == sample.condition
-        for sample, belief in outdoors
-        if sample.condition in rules.conditions and not rules.needs_plain_ground
+        judge(card, crop, belief, on_plain_ground=True).candidates[0].condition == photo.sample.condition
+        for photo, belief in outdoors
+        if photo.sample.condition in rules.conditions and not rules.needs_plain_ground
     ]
     return sum(guesses) < _CONFUSED_BELOW * len(guesses)
 
